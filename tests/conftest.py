@@ -114,6 +114,14 @@ def run_python():
     return lambda *args, **options: run(sys.executable, *args, **options)
 
 
+def pytest_configure(config):
+    # `make oldest` has no nbval, and only on Linux is it safe to fork after any import.
+    if config.pluginmanager.has_plugin("nbval") and sys.platform == "linux":
+        import warm_kernels
+
+        warm_kernels.install(config)
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """A test that builds or installs the package, or drives a browser, is a slow one."""

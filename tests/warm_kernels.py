@@ -1,0 +1,126 @@
+"""Kernels for nbval, forked from a process that has imported Jupyter and the numerical libraries.
+
+Those imports take longer than most notebooks do. Each notebook still has a new process, in which it
+imports pbsym and derives all that it quotes. Run as a script, this file is the process that forks.
+"""
+
+import gc
+import json
+import os
+import signal
+import subprocess
+import sys
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from jupyter_client.blocking import BlockingKernelClient
+
+IMPORTS = """
+    ipykernel.kernelapp ipykernel.debugger IPython.core.completerlib IPython.core.debugger psutil
+    sqlite3 flint numpy.ma numpy.random sympy sympy.tensor.tensor narwhals ipywidgets
+    matplotlib.pyplot matplotlib.backends.backend_agg pandas scipy.signal scipy.stats
+    sklearn.datasets sklearn.ensemble statsmodels.datasets
+""".split()
+
+
+def install(config: Any) -> None:
+    """Make nbval take its kernels from a server, which starts when the first one is needed."""
+    import nbval.kernel
+
+    @cache
+    def server() -> Server:
+        config.add_cleanup((started := Server()).close)
+        return started
+
+    nbval.kernel.start_new_kernel = lambda **options: server().start_kernel(**options)
+    nbval.kernel.pformat = id  # It would lay out every message, for a log that is switched off.
+
+
+class Server:
+    """Starts kernels, one at a time. It ends when its input is closed."""
+
+    def __init__(self) -> None:
+        self.folder = TemporaryDirectory()
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", __file__], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+        )
+
+    def start_kernel(self, cwd: str, **_: object) -> tuple["Manager", BlockingKernelClient]:
+        """What nbval's `start_new_kernel` gives. nbval itself then waits for the first reply."""
+        file = Path(self.folder.name, "kernel.json")
+        file.unlink(missing_ok=True)
+        self.process.stdin.write(json.dumps([cwd, str(file)]).encode() + b"\n")
+        self.process.stdin.flush()
+        if not (pid := self.process.stdout.readline().strip()):
+            raise RuntimeError("The kernel did not start.")
+        client = BlockingKernelClient()
+        client.load_connection_file(str(file))
+        client.start_channels(hb=False)
+        return Manager(int(pid), self.process), client
+
+    def close(self) -> None:
+        self.process.communicate()
+        self.folder.cleanup()
+
+
+class Manager:
+    """As much of Jupyter's `KernelManager` as nbval uses."""
+
+    kernel_spec = None
+
+    def __init__(self, pid: int, server: subprocess.Popen[bytes]) -> None:
+        self.pid, self.server = pid, server
+
+    def is_alive(self) -> bool:
+        return Path(f"/proc/{self.pid}").exists()
+
+    def interrupt_kernel(self) -> None:
+        os.killpg(self.pid, signal.SIGINT)
+
+    def shutdown_kernel(self, now: bool) -> None:
+        if self.is_alive():
+            os.killpg(self.pid, signal.SIGKILL)
+        self.server.stdout.readline()
+
+
+def _serve() -> None:
+    """Each request gets the kernel's process id once it listens, and an empty line once it ends."""
+    gc.set_threshold(200_000)
+    # A kernel sets this as it starts, but matplotlib reads it on import.
+    os.environ.setdefault("MPLBACKEND", "module://matplotlib_inline.backend_inline")
+    os.environ["JPY_PARENT_PID"] = str(os.getppid())
+    for name in IMPORTS:
+        import_module(name)
+    sys.modules["pandas"].set_option("display.max_columns", 20)  # as when a kernel imports it
+    gc.freeze()  # A collection would copy every page that the forks share.
+    for request in sys.stdin:
+        if not os.fork():
+            _run_kernel(*json.loads(request))
+        os.wait()
+        print(flush=True)
+    os._exit(0)
+
+
+def _run_kernel(cwd: str, connection_file: str) -> None:
+    from ipykernel.kernelapp import IPKernelApp
+
+    try:
+        os.setsid()
+        os.chdir(cwd)
+        replies, nothing = os.dup(1), os.open(os.devnull, os.O_RDWR)
+        for stream in range(3):
+            os.dup2(nothing, stream)
+        app = IPKernelApp.instance()
+        app.initialize(["-f", connection_file, "--HistoryManager.hist_file=:memory:"])
+        os.write(replies, b"%d\n" % os.getpid())
+        os.close(replies)
+        app.start()
+    finally:
+        os._exit(1)
+
+
+if __name__ == "__main__":
+    _serve()
