@@ -2,8 +2,9 @@
 
     python tools/rebuild.py [--no-notebooks] [NAME ...]
 
-It writes the library's index, the stored certificates, "Which bound do I need?" and the notebooks.
-With the names of some derivations, it indexes and builds the notebooks of just those.
+It writes the courses' chapters, the library's index, the stored certificates, "Which bound do I
+need?" and the notebooks. With the names of some derivations, it indexes and builds the notebooks of
+just those.
 """
 
 import argparse
@@ -12,10 +13,11 @@ import re
 import runpy
 import subprocess
 import sys
+from importlib import reload
 from pathlib import Path
 
 from pbsym import derivations, library
-from pbsym.course import reading_order
+from pbsym.course import outline
 from pbsym.course.sources import sources_of
 from pbsym.library import index
 from pbsym.library.announcements import listening
@@ -26,9 +28,13 @@ TOOLS = Path(__file__).parent
 def in_order() -> list[str]:
     """The derivations: those of the paper, and then the others as the courses read them."""
     names = {path.stem for path in Path(derivations.__path__[0]).glob("[!_.]*.py")}
-    if unplaced := names.difference(reading_order()):
-        sys.exit(f"Give {', '.join(sorted(unplaced))} a place in pbsym/course/outline.py.")
-    return [name for name in dict.fromkeys((*derivations.PAPER, *reading_order())) if name in names]
+    if unplaced := names.difference(outline.reading_order()):
+        sys.exit(f"Give {', '.join(sorted(unplaced))} a place in a chapter, or in a topic.")
+    return [
+        name
+        for name in dict.fromkeys((*derivations.PAPER, *outline.reading_order()))
+        if name in names
+    ]
 
 
 def entry(name: str) -> index.Entry:
@@ -75,6 +81,8 @@ def main() -> None:
     parser.add_argument("names", nargs="*", type=lambda word: Path(word).stem)
     parser.add_argument("--no-notebooks", action="store_true")
     args = parser.parse_args()
+    subprocess.run([sys.executable, TOOLS / "write_outline.py"], check=True)
+    reload(outline)
     write_index(args.names)
     commands = [["store_certificates.py"], ["which_bound.py"]]
     if not args.no_notebooks:

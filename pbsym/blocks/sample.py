@@ -1,8 +1,6 @@
 """A sample of n points as one object, with fresh points and samples, and a loss in [0, 1]."""
 
-from ..core.terms import Sum
-from ..core.terms.distributions.data import data_law
-from ..core.terms.samples import observed
+from ..core.terms import Sum, data_law, observed
 from ..language import data_point, define, integer, process, sample
 from .notation import h, i, k
 

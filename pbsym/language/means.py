@@ -3,9 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from ..core.terms import Claim, Term
+from ..core.terms import Claim, Convex, Term
 from ..core.terms.canonical import same
-from ..core.terms.formulas import Convex
 from ..core.terms.nodes import OPERATORS, RELATIONS, Node
 from ..core.terms.operators import Operator
 from ..core.terms.substitution import substitute, unused

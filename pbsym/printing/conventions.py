@@ -13,24 +13,29 @@ from ..core.terms import (
     Continuous,
     E,
     Eq,
+    Phi,
     Statement,
     Symbol,
+    data_law,
     density,
     dirac,
     exp,
+    kl,
+    kl_lower,
+    kl_upper,
     log,
+    marginal,
     normal,
+    observed,
+    replaced,
+    spliced,
     tilt,
     uniform,
+    xlogx,
 )
-from ..core.terms.bernoulli import kl, kl_lower, kl_upper
 from ..core.terms.conditions import conditions
-from ..core.terms.distributions.data import data_law
-from ..core.terms.distributions.marginal import marginal
-from ..core.terms.functions import Phi, xlogx
 from ..core.terms.nodes import RELATIONS, SAMPLE, TIMED, ZERO, Node
 from ..core.terms.ranges import range_of
-from ..core.terms.samples import observed, replaced, spliced
 from ..core.terms.timing import is_data_point
 from ..language import data_point, integer, measure, point, process, real, sample, step
 from .formulas.shapes import shape, shown_nodes

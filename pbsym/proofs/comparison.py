@@ -10,8 +10,7 @@ from typing import Any, Literal
 import sympy
 
 from ..core.kernel import Theorem
-from ..core.terms import Claim, Eq, Statement, Term
-from ..core.terms.bernoulli import kl_upper
+from ..core.terms import Claim, Eq, Statement, Term, kl_upper
 from ..core.terms.canonical import key
 from ..core.terms.nodes import ZERO
 from ..core.terms.normal_form import normal_form

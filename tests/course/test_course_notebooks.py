@@ -8,13 +8,14 @@ from xml.etree import ElementTree
 
 import build_notebooks as builder
 import pytest
+import write_outline
 
 from pbsym import library
 from pbsym.course import COURSES, reading_order
 from pbsym.course.copies import cells_of, contents
 from pbsym.course.exercises import exercises
 from pbsym.course.map import ResultMap, result_map, without_shortcuts
-from pbsym.course.outline import chapter_of, find_chapter, labelled
+from pbsym.course.outline import FILE, chapter_of, find_chapter, labelled
 from pbsym.course.tasks import Prove
 from pbsym.library import derivation_of
 from pbsym.library.index import entries
@@ -75,6 +76,10 @@ def test_a_derivation_leads_on_to_the_next_reading_or_back_to_its_chapter():
         if "/" not in name:
             (found,) = re.findall(r"\*\*Next:\*\* \[.*?\]\((.*?)\.ipynb\)", prose(name))
             assert found == following or found == chapter_of(name).notebook, name
+
+
+def test_the_stored_chapters_are_those_of_the_notebooks():
+    assert FILE.read_text(encoding="utf-8") == write_outline.text(), "run python tools/rebuild.py"
 
 
 @EACH_COURSE

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from itertools import chain, count
 
 from ...core import kernel
-from ...core.terms import Claim, Eq, Symbol, Term
-from ...core.terms.formulas import Convex
+from ...core.terms import Claim, Convex, Eq, Symbol, Term
 from ...core.terms.intervals import NONNEGATIVE, POSITIVE, Interval
 from ...core.terms.nodes import MINUS_ONE, ONE, Domain, as_claim, make, multiply, variable
 from ...core.terms.normal_form import normal_form

@@ -1,8 +1,7 @@
 """The steps that split or telescope a sum or a product, and the one that multiplies stages."""
 
 from ...core import kernel
-from ...core.terms import Claim, E, Eq, Sum, Term, exp
-from ...core.terms.formulas import Product
+from ...core.terms import Claim, E, Eq, Product, Sum, Term, exp
 from ...core.terms.nodes import ONE, Operand, as_term, variable_of
 from ...core.terms.operators import Operator
 from ...core.terms.substitution import fresh, substitute

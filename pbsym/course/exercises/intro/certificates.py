@@ -2,8 +2,7 @@
 
 from ....blocks.batch import R, emp_risk, loss
 from ....blocks.notation import P, Q, delta, h, i, k, m
-from ....core.terms import KL, Sum, indicator, log, normal, sqrt
-from ....core.terms.bernoulli import kl, kl_upper
+from ....core.terms import KL, Sum, indicator, kl, kl_upper, log, normal, sqrt
 from ....language import define, integer, measures, process, real, statement
 from ....library import theorem
 from ...sheet import Exercise

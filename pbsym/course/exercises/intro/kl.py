@@ -2,8 +2,7 @@
 
 from ....blocks.batch import R, emp_risk, loss
 from ....blocks.notation import P, Q, delta, h, i, lam, m
-from ....core.terms import KL, E, Every, Finite, exp, indicator, log, sqrt
-from ....core.terms.bernoulli import kl
+from ....core.terms import KL, E, Every, Finite, exp, indicator, kl, log, sqrt
 from ....language import process, real, statement
 from ...sheet import Exercise
 from ...tasks import LeastConstant, Prove, Refute

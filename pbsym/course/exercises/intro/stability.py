@@ -2,8 +2,7 @@
 
 from ....blocks.notation import delta, h, i
 from ....blocks.sample import D, Dt, R, S, emp_risk, loss, n, s, t, z
-from ....core.terms import E, Eq, log, sqrt
-from ....core.terms.samples import replaced
+from ....core.terms import E, Eq, log, replaced, sqrt
 from ....language import process, real, statement
 from ...sheet import Exercise
 from ...tasks import Line, Prove, Refute, WrongProof

@@ -1,8 +1,7 @@
 """Exercises on the risk of a weighted majority vote."""
 
 from ....blocks.notation import Q, h, i, lam
-from ....core.terms import Eq, Every, exp, indicator
-from ....core.terms.distributions.data import data_law
+from ....core.terms import Eq, Every, data_law, exp, indicator
 from ....language import data_point, define, integer, process, statement
 from ...sheet import Exercise
 from ...tasks import Line, Prove, Refute, WrongProof
