@@ -16,9 +16,9 @@ from ..core.terms.statements import ordered
 from ..core.terms.substitution import substitute, unused
 from ..core.terms.timing import drawn_at, known_at, redrawn
 from ..language import real
-from ..language.means import subterms
+from ..language.means import rewritten, subterms
 from .letters import Letters, expanded
-from .rearranging import gaps, replaced
+from .rearranging import gaps
 
 
 class Majorant(NamedTuple):
@@ -125,10 +125,10 @@ class Split:
             if known_at(node, self.i, -1):
                 return node
             if node.head == "add" and self.centre is not ZERO:  # so that (x + μ) − μ becomes x
-                return letters.tidied(node.rebuilt(*(replaced(a, change) for a in node.args)))
+                return letters.tidied(node.rebuilt(*(rewritten(a, change) for a in node.args)))
             return None
 
-        value, point = letters.of(replaced(term, change)), letters.of(self.point)
+        value, point = letters.of(rewritten(term, change)), letters.of(self.point)
         # A point such as X − Y may have been multiplied out, and then X is eliminated.
         letter = self._random(point)[0]
         shift = (letters.of(self.x + self.centre) - point) / point.diff(letter)

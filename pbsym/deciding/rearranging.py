@@ -3,7 +3,6 @@
 This is only a guess. The kernel checks afterwards that the inequality for g_i implies the claim.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,7 +15,7 @@ from ..core.terms.nodes import MINUS_ONE, OPERATORS, ZERO, Domain, Node, number,
 from ..core.terms.substitution import substitute, unused
 from ..core.terms.timing import data_free, in_hindsight
 from ..language import real
-from ..language.means import subterms
+from ..language.means import rewritten, subterms
 from ..proofs.automation.atoms import is_divergence
 from .letters import Letters, summands
 
@@ -36,16 +35,6 @@ class Setting:
     @property
     def is_online(self) -> bool:
         return self.posterior is not None and self.i.data in self.posterior.symbols
-
-
-def replaced(node: Any, change: Callable[[Any], Any]) -> Any:
-    """The node with its outermost parts replaced, wherever `change` does not return None."""
-    if (changed := change(node)) is not None:
-        return changed
-    if node.head == "named" and not node.data.standard:
-        body = replaced(node.args[0], change)
-        return node if body is node.args[0] else body
-    return node.rebuilt(*(replaced(arg, change) for arg in node.args))
 
 
 def setting_of(goal: Statement) -> Setting | None:
@@ -84,7 +73,7 @@ def _branches(gap: Term) -> list[Term]:
         if node.head in ("abs", "max") or node.data is FUNCTIONS["min"]:
             values = (node.args[0], -node.args[0]) if node.head == "abs" else node.args
             values = values[1:] if node.head == "named" else values
-            return [b for v in values for b in _branches(replaced(gap, {node: v}.get))]
+            return [b for v in values for b in _branches(rewritten(gap, {node: v}.get))]
     return [gap]
 
 
@@ -112,7 +101,7 @@ def tuned(setting: Setting, gap: Term) -> tuple[Term, dict[Term, Term]]:
                     rate *= letters.of(m)  # With λ for each step, a mean of m points has rate λm.
                 relaxed = letters.term(C / rate + rate * a / 4)
                 best = sqrt(letters.term(4 * (letters.of(lam) / rate) ** 2 / a) * letters.term(C))
-                return replaced(gap, {root: relaxed}.get), {lam: best}
+                return rewritten(gap, {root: relaxed}.get), {lam: best}
     return gap, {}
 
 
@@ -122,7 +111,7 @@ def exponents(setting: Setting, gap: Term, delta: Term) -> list[Term]:
     for guard in goal.guards:  # Where V ≤ v, a bound in terms of v follows from one in terms of V.
         if guard.head in ("le", "lt", "ge", "gt") and guard.sides[2].head == "symbol":
             if not data_free(guard) or guard.sides[0] is setting.m:
-                gap = replaced(gap, {guard.sides[2]: guard.sides[0]}.get)
+                gap = rewritten(gap, {guard.sides[2]: guard.sides[0]}.get)
     letters = Letters([setting.i.data])
     value, kl, m = (letters.of(part) for part in (_one_step(gap, setting), _KL, setting.m))
     confidence = -sympy.log(letters.of(delta))
@@ -172,7 +161,7 @@ def _one_step(gap: Term, setting: Setting) -> Term:
     """The gap for one predictor, as if all m steps were step i."""
 
     def body(binder: Term, at: Term) -> Term:
-        return replaced(substitute(binder.args[2], {binder.args[1].data: at}), change)
+        return rewritten(substitute(binder.args[2], {binder.args[1].data: at}), change)
 
     def change(node: Any) -> Term | None:
         if is_divergence(node):
@@ -184,4 +173,4 @@ def _one_step(gap: Term, setting: Setting) -> Term:
         is_divisor = node.head == "pow" and node.args[1] is MINUS_ONE
         return None if is_divisor or node.head in ("add", "mul", "named") else node
 
-    return replaced(gap, change)
+    return rewritten(gap, change)

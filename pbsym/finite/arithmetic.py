@@ -1,4 +1,8 @@
-"""Real numbers: rationals while they stay rational, and Arb balls from then on."""
+"""Real numbers: rationals while they stay rational, and Arb balls from then on.
+
+Finite models are evaluated in them. So are the prover's trial points, and a compiled bound wherever
+floats will not do.
+"""
 
 import numbers
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -8,7 +12,7 @@ from functools import cache, partial, reduce
 from math import isfinite, prod
 from typing import Any
 
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 
 from ..core.checking import intervals
 from ..core.terms.functions import Function
@@ -79,18 +83,33 @@ def is_number(value: object) -> bool:
     return type(value) in (fmpq, arb)
 
 
-def constant(value: Fraction | Node, named: Mapping[str, Number] | None = None) -> Number:
-    """The value of a number, or of a formula whose variables have these values."""
-    if isinstance(value, Fraction):
-        return rational(value)
-    if value.head == "number":
-        return rational(value.data)
-    if value.head == "symbol" and named and value.data.name in named:
-        return named[value.data.name]
-    head, args = operation(value)
-    if head not in OPERATIONS:
-        raise ValueError(f"{value} is not a constant")
-    return OPERATIONS[head](*(constant(arg, named) for arg in args))
+def constant(
+    formula: Fraction | Node,
+    named: Mapping[str, Number] = {},
+    operations: Mapping[str, Callable[..., Number]] = {},
+) -> Number:
+    """The value of a number, or of a formula whose variables have these values.
+
+    The `operations` take the place of the usual ones.
+    """
+    known: dict[Node, Number] = {}
+
+    def value(node: Node) -> Number:
+        if node.head == "number":
+            return rational(node.data)
+        if node.head == "symbol" and node.data.name in named:
+            return named[node.data.name]
+        if node not in known:
+            head, args = operation(node)
+            if head == "indicator":
+                known[node] = indicated(compare(args[0].head, *map(value, args[0].args)))
+            elif head in OPERATIONS:
+                known[node] = operations.get(head, OPERATIONS[head])(*map(value, args))
+            else:
+                raise ValueError(f"{node} is not a constant")
+        return known[node]
+
+    return rational(formula) if isinstance(formula, Fraction) else value(formula)
 
 
 @cache
@@ -125,6 +144,10 @@ def compare(head: str, left: Number, right: Number) -> Truth:
         same, apart = gap == 0, gap < 0 or gap > 0
         yes, no = (same, apart) if head == "eq" else (apart, same)
     return True if yes else False if no else None
+
+
+def indicated(holds: Truth) -> Number:
+    return arb(0).union(arb(1)) if holds is None else fmpq(int(holds))
 
 
 def all_of(truths: Iterable[Truth]) -> Truth:
@@ -248,12 +271,12 @@ def _kl_lower(p: Number, c: Number) -> Number:
 
     # Newton's method only suggests the root. It starts to the left, and so never passes it.
     t = (floor / p).mid()
-    for _ in range(2 * PRECISION):
+    for _ in range(2 * ctx.prec):
         move = excess(t) * t.expm1() / (t.exp() - p)
         if not move > 0:
             break
         t = (t + move).mid()
-    for bits in range(PRECISION - 16, 0, -16):
+    for bits in range(ctx.prec - 16, 0, -16):
         radius = ((1 + abs(t)) / 2**bits).mid()
         low, high = (t - radius).mid(), (t + radius).mid()
         if excess(low) > 0 and excess(high) < 0:
@@ -276,7 +299,7 @@ OPERATIONS: dict[str, Callable[..., Number]] = {
     "cosh": lambda x: ONE if x == 0 else arb(x).cosh(),
     "sinh": lambda x: ZERO if x == 0 else arb(x).sinh(),
     "tanh": lambda x: ZERO if x == 0 else arb(x).tanh(),
-    "Phi": lambda x: fmpq(1, 2) if x == 0 else (1 + (x / arb(2).sqrt()).erf()) / 2,
+    "Phi": lambda x: fmpq(1, 2) if x == 0 else (-x / arb(2).sqrt()).erfc() / 2,
     "exp": exp,
     "log": log,
     "logarithm": _logarithm,

@@ -4,8 +4,6 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any, Literal
 
-from flint import arb
-
 from ..core.terms.nodes import BINDERS, RELATIONS, SERIES, TIMED, Node, Symbol
 from ..core.terms.statements import Statement
 from ..language.means import operands
@@ -19,6 +17,7 @@ from .arithmetic import (
     Undefined,
     all_of,
     compare,
+    indicated,
     is_exact,
     is_number,
     lies_in,
@@ -221,8 +220,7 @@ class Evaluator:
             case "density", _:
                 return density(self, node, env, path)
             case "indicator", (event,):
-                holds = self._relation(event, env, path)
-                return arb(0).union(arb(1)) if holds is None else rational(int(holds))
+                return indicated(self._relation(event, env, path))
             case "pick", (event, one, other):
                 if (holds := self._relation(event, env, path)) is None:
                     raise Undecided

@@ -29,6 +29,19 @@ def subterms(node: Node, skip: Callable[[Node], bool] = lambda node: False) -> I
             yield from subterms(part, skip)
 
 
+def rewritten(node: Any, change: Callable[[Any], Any]) -> Any:
+    """The node with its outermost parts replaced, wherever `change` does not return None.
+
+    A definition that holds such a part is written out.
+    """
+    if (changed := change(node)) is not None:
+        return changed
+    if node.head == "named" and not node.data.standard:
+        body = rewritten(node.args[0], change)
+        return node if body is node.args[0] else body
+    return node.rebuilt(*(rewritten(arg, change) for arg in node.args))
+
+
 def operators(node: Node) -> list[Operator]:
     """The outermost sums, averages and expectations, each with a variable not free in the node."""
     found: list[Operator] = []

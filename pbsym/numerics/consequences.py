@@ -14,7 +14,7 @@ from ..core.terms.nodes import ONE, OPERATORS, as_term, multiply
 from ..core.terms.operators import Operator
 from ..core.terms.ranges import range_of
 from ..core.terms.substitution import substitute, unused
-from ..language.means import subterms, unnamed
+from ..language.means import rewritten, subterms, unnamed
 from ..language.products import divisor
 
 Mean = Callable[[Term], Term]  # sums and averages with positive weights, applied to a body
@@ -78,13 +78,9 @@ def _roots(term: Term) -> Iterator[tuple[Mean, Term, Term]]:
     for pairs, x, _ in (part.args for part in subterms(term) if part.head == "average"):
         if pairs.head == "product" and same(*pairs.args):
             Q, h = pairs.args[0], unused(pairs.args[0].over, term)
-            first, second = _at(body.args[0], x[1], h), _at(body.args[1], x[2], h)
+            first, second = (rewritten(f, {x[n]: h}.get) for n, f in enumerate(body.args, 1))
             if same(first, second) and x.data not in first.symbols:
                 yield _split(term, (x, Operator("average", Q, h)))[0], first, as_term(2)
-
-
-def _at(node: Term, old: Term, new: Term) -> Term:
-    return new if node is old else node.rebuilt(*(_at(arg, old, new) for arg in node.args))
 
 
 def _limited(claim: Claim) -> tuple[Term, Term] | None:

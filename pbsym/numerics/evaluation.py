@@ -11,6 +11,7 @@ import numpy as np
 
 from ..core.terms import Claim, Term
 from ..core.terms.nodes import Node
+from ..finite.arithmetic import Undefined
 from . import balls
 from .arguments import Array, as_numbers, check
 from .assumptions import Assumptions
@@ -99,7 +100,7 @@ class Evaluation:
         for index, point in points:
             try:
                 value[index] = balls.outward(formula, point, upward)
-            except balls.Undefined:
+            except Undefined:
                 raise ValueError(f"{formula} is undefined at {_shown(point)}") from None
         return value
 
@@ -108,7 +109,7 @@ class Evaluation:
             return None
         try:
             return balls.nearly(part, self._points(0.0, True, part)[1][0][1])
-        except balls.Undefined:
+        except Undefined:
             return None
 
     def _points(self, value: Any, where: Any, node: Node) -> tuple[Any, list[Any]]:

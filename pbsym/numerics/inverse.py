@@ -1,9 +1,8 @@
-"""The two inverses of kl, in floats and in Arb balls."""
+"""The two inverses of kl, in floats."""
 
 from typing import Any
 
 import numpy as np
-from flint import arb, ctx
 
 from .arguments import Array
 
@@ -34,27 +33,3 @@ def inverse(p: Any, budget: Any, upper: bool) -> Array:
     # So near 0, gap/room may have overflowed.
     beyond = np.minimum(beyond, 1) if upper else np.where(beyond < _TINY, 0, beyond)
     return np.where(budget > 0, beyond, np.where(budget == 0, p, np.nan))
-
-
-def inverse_ball(p: arb, budget: arb, upper: bool) -> arb:
-    """A ball that holds the inverse at every point of the two balls, within its domain."""
-    ps = [min(max(end, arb(0)), arb(1)) for end in (p.lower(), p.upper())]
-    budgets = [max(end, arb(0)) for end in (budget.lower(), budget.upper())]
-    least, most = budgets if upper else budgets[::-1]
-    return _bracket(ps[0], least, upper)[0].union(_bracket(ps[1], most, upper)[1])
-
-
-def _bracket(p: arb, budget: arb, upper: bool) -> tuple[arb, arb]:
-    """Two numbers with the inverse between them, by bisection."""
-    low, high = (p, arb(1)) if upper else (arb(0), p)
-    if budget == 0 or low == high:
-        return p, p
-    # kl is flat at q = p, so half of the working bits are lost there.
-    for _ in range(min(ctx.prec // 2, 400) + 12):
-        base = low if low > 0 else high * arb(2) ** -2048
-        q = ((base * high).sqrt() if high > 4 * base else (low + high) / 2).mid()
-        kl = sum((a * (a / b).log() for a, b in ((p, q), (1 - p, 1 - q)) if not a == 0), arb(0))
-        if not (kl < budget or kl > budget):
-            break
-        low, high = (q, high) if (kl < budget) == upper else (low, q)
-    return low, high

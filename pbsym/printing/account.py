@@ -22,7 +22,6 @@ from ..language.statements import finite_averages
 from ..proofs.record import Draft, Record, Step, in_order
 from ..proofs.steps.chains import Chain
 from .cancelling import tidied
-from .carried import carried, links
 from .formulas.latex import LatexPrinter
 from .formulas.shapes import convexity
 from .glossary import entries
@@ -94,7 +93,10 @@ def _is_assumed(step: Step) -> bool:
 
 def _first_assumed(step: Step) -> list[str]:
     """Phrases for the hypotheses that this step is the first to use."""
-    earlier = [*map(carried, step.used), *(result.statement for result in step.results)]
+    earlier = [
+        *(used.displayed for used in step.used),
+        *(result.statement for result in step.results),
+    ]
     inherited = {key(claim) for stated in earlier for claim in stated.hypotheses}
     own = [_core(claim) for claim in step.theorem.hypotheses if key(claim) not in inherited]
     clauses = [TYPESET.condition(claim) for claim in own if not _is_side_condition(claim)]
@@ -103,7 +105,7 @@ def _first_assumed(step: Step) -> list[str]:
 
 def _event(step: Step) -> Hashable:
     """A key for the event on which a step holds, or None if it holds almost surely."""
-    theorem = widest(*(link.theorem for link in links(step)))
+    theorem = widest(*(link.theorem for link in step.links))
     return theorem and theorem.delta and (theorem.events, key(theorem.delta))
 
 
@@ -205,13 +207,13 @@ class Account(ABC):
             text += markup.writing(self.notation(parts), "In what follows,")
             text += " ".join(["", *self.new(TYPESET.conventions(stated, unusual=True))])
             usual = self.new(TYPESET.conventions(stated, unusual=False))
-        cited = [text for link in links(step) for text in self.new(markup.cited(link.theorem))]
+        cited = [text for link in step.links for text in self.new(markup.cited(link.theorem))]
         small = markup.fold("conventions", "Conventions", " ".join(usual)) if usual else ""
         return "\n\n".join(filter(None, [text.strip(), *cited, small]))
 
     def _shown(self, step: Step) -> Statement:
         """The statement of a step, without the guards that a guard on finiteness implies."""
-        stated = carried(step)
+        stated = step.displayed
         tacit = {
             key(c)
             for g in stated.guards
@@ -229,7 +231,7 @@ class Account(ABC):
 
     def step(self, step: Step) -> str:
         """A step that has a label, with its sentence and its small print."""
-        with told_apart(*carried(step).parts):
+        with told_apart(*step.displayed.parts):
             notes = [*self._borrowed(step), *self._notes(step), *self.recalled(step.results)]
             stated = self._shown(step)
             scope, side = self._scope(step, stated), self._side_conditions(step)
@@ -253,7 +255,7 @@ class Account(ABC):
             parts = [text for s in inner for text in (aside.setting(s), aside.step(s)) if text]
             closing = f"This gives {self.reference(step)}."
             yield fold("inner", "In detail", "\n\n".join([*parts, closing]))
-        for place, link in enumerate(links(step)):
+        for place, link in enumerate(step.links):
             if lines := argument(link):
                 which = f" for ({link_letter(place)})" if isinstance(step, Chain) else ""
                 yield fold("argument", f"The argument{which}", self.markup.nested(lines))
@@ -281,7 +283,7 @@ class Account(ABC):
 
     def _citation(self, used: Step, step: Step) -> str:
         """A chain that was finished only after the step is cited as far as it had then come."""
-        done = sum(link.serial < step.serial for link in links(used))
+        done = sum(link.serial < step.serial for link in used.links)
         if not isinstance(used, Chain) or done == len(used.links) or isinstance(step, Chain):
             return self.reference(used)
         return f"the first {'link' if done == 1 else f'{done} links'} of {self.reference(used)}"
@@ -309,7 +311,7 @@ class Account(ABC):
 
     def _borrowed(self, step: Step) -> list[str]:
         """A fold for the ranges and the finiteness that the checker found in earlier steps."""
-        named = [other for link in links(step) for other in _named(link)]
+        named = [other for link in step.links for other in _named(link)]
         if not (found := [other for other in step.used if other not in named]):
             return []
         numbers = {used: self._citation(used, step) for used in found}

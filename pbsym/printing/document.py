@@ -15,7 +15,6 @@ from ..proofs.steps.chains import Chain
 from .account import Account, StepText, link_letter
 from .boxes import width
 from .cancelling import tidied, tidied_links
-from .carried import carried
 from .formulas.latex import LatexPrinter
 from .formulas.spelling import as_text, portable
 from .layout import LINE_WIDTH, fitted, lines
@@ -163,7 +162,7 @@ class Paper(Account):
 
     def conventions(self, stated: list[Theorem], proved: list[Theorem]) -> str:
         """One paragraph with the usual conventions of the whole document."""
-        parts = [t.statement for t in stated] + [carried(s) for t in proved for s in _steps(t)]
+        parts = [t.statement for t in stated] + [s.displayed for t in proved for s in _steps(t)]
         self.standing = [text for s in parts for text in TYPESET.conventions(s, unusual=False)]
         text = " ".join(dict.fromkeys(self.standing))
         return text and LATEX.fold("conventions", "Conventions", text) + "\n\n"
@@ -180,7 +179,7 @@ class Paper(Account):
             heading = rf"{environment.capitalize()}~\ref{{{label}}}"
             opening = rf"\begin{{{environment}}}{note}\label{{{label}}}"
         self.headings[_identity(theorem)] = heading
-        steps = (carried(step).parts for step in _steps(theorem) if with_proof and not step.outer)
+        steps = (step.displayed.parts for step in _steps(theorem) if with_proof and not step.outer)
         with told_apart(*theorem.statement.parts, lines=steps):
             text = f"{opening}\n{LATEX.sentences(theorem.statement)}\n\\end{{{environment}}}\n"
             rest = [self._proof(theorem)] if with_proof else LATEX.cited(theorem)

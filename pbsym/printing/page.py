@@ -9,7 +9,6 @@ from ..proofs.record import Draft, Step
 from ..proofs.steps.chains import Chain
 from .account import Account, StepText, link_letter
 from .cancelling import tidied, tidied_links
-from .carried import links
 from .escaping import plain
 from .formulas.latex import LatexPrinter
 from .layout import LINE_WIDTH, lines, stacked
@@ -112,7 +111,7 @@ def _(step: Step) -> str:
         return markdown(step.start) or ""
     page = _Alone(step)
     text, setting = page.fork().step(step), page.setting(step)
-    cited = any(link.theorem.cited for link in links(step))
+    cited = any(link.theorem.cited for link in step.links)
     summary = "Its setting, and a lemma that it takes on trust" if cited else "Its setting"
     fold = MARKDOWN.fold("setting", summary, setting) if setting else ""
     return fitted_markdown(f"{text}\n\n{fold}".strip())

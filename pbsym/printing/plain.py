@@ -7,7 +7,6 @@ from ..core.terms.shown import declarations, text
 from ..core.terms.statements import ordered
 from ..proofs.record import Step
 from ..proofs.steps.chains import Chain
-from .carried import carried
 from .formulas.text import TextPrinter
 from .names import bound_variables, told_apart
 from .prose import TEXT, fixed_variables, listed
@@ -86,7 +85,7 @@ def _reason(step: Step) -> str:
 
 @text.register
 def _(line: Step) -> str:
-    result = carried(line)
+    result = line.displayed
     with told_apart(*result.parts):
         if not isinstance(line, Chain):
             rows = [f"{line.claim}   [{_reason(line)}]"]

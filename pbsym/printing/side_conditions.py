@@ -9,7 +9,6 @@ from ..core.terms.canonical import key
 from ..core.terms.conditions import distinct
 from ..proofs.record import Record, Step
 from .cancelling import tidied
-from .carried import carried, links
 from .prose import TYPESET, listed
 
 
@@ -68,9 +67,9 @@ def borrowing(step: Step, numbers: Mapping[Step, str]) -> list[str]:
 
 def _opening(used: Step, number: str, source: Step, fact: Claim) -> str | None:
     """The words that lead to a fact, unless it only repeats the step that it came from."""
-    if carried(used).delta is not None and source.theorem.delta is None:
+    if used.displayed.delta is not None and source.theorem.delta is None:
         return f"The argument for {number} also shows, without its event, that"
-    if source is not used and source not in links(used):
+    if source is not used and source not in used.links:
         return f"On the way to {number} it was shown that"
     if key(fact) == key(source.claim):
         return None

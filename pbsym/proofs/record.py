@@ -117,6 +117,16 @@ class Step(Shown):
         return self.theorem.claim
 
     @property
+    def links(self) -> tuple[Step, ...]:
+        """The steps whose claims it displays: itself, unless it is a chain."""
+        return (self,)
+
+    @property
+    def displayed(self) -> Statement:
+        """The statement that a reader sees: its claim, hypotheses, guards and δ."""
+        return self.theorem.statement
+
+    @property
     def number(self) -> int | None:
         """Its place among the lines of its proof, from 1. A step inside another has none."""
         lines = self.proof.lines
@@ -167,7 +177,7 @@ class Step(Shown):
 
     def conclusions(self) -> Iterable[Theorem]:
         """The theorems that it shows to a reader."""
-        return [self.theorem]
+        return [link.theorem for link in self.links]
 
 
 @dataclass(eq=False, repr=False)

@@ -15,7 +15,6 @@ from pbsym import Eq, Finite, Implies, Sum, latex, library, log, process, real, 
 from pbsym.blocks.notation import i, m
 from pbsym.library.announcements import listening
 from pbsym.printing.cancelling import tidied
-from pbsym.printing.carried import carried
 from pbsym.printing.cells import MAX_SHOWN, watch
 from pbsym.printing.names import told_apart
 from pbsym.printing.page import Page
@@ -180,7 +179,7 @@ def test_a_page_has_each_step_of_the_record_and_cites_each_that_it_uses(run, pat
     results = [v for v, module in made if module == "__main__" and library.kind(v) == "proved"]
     for step in (step for result in results for step in record_of(result).steps):
         block = blocks[labels[step.serial]]
-        with told_apart(*carried(step).parts):
+        with told_apart(*step.displayed.parts):
             assert formula_of(step) in signs(block)
         assert all(f"({labels[used.serial]})" in block for used in step.used)
     assert not re.search("steps? above|earlier step", text)

@@ -24,7 +24,6 @@ from pbsym import (
 from pbsym.blocks.notation import P, Q, h, i, m
 from pbsym.cli import main
 from pbsym.printing.cancelling import tidied, tidied_links
-from pbsym.printing.carried import carried
 from pbsym.printing.layout import lines
 from pbsym.proofs.record import record_of
 from pbsym.proofs.steps.chains import Chain
@@ -94,7 +93,7 @@ def test_an_export_has_each_step_of_the_record_and_cites_each_that_it_uses(id):
         assert has_namesake or formula_of(step) in signs(equation[2])
         start, end = text.rfind("\n\n", 0, equation.start()), text.find("\n\n", equation.end())
         assert all(rf"\eqref{{{label[used]}}}" in text[start:end] for used in step.used)
-        if carried(step).guards:
+        if step.displayed.guards:
             assert "provided that" in text[equation.end() : end]
     closing = text[text.rindex("The statement ") :]
     assert all(rf"\eqref{{{label[used]}}}" in closing for used in record.last.used)

@@ -13,7 +13,7 @@ ROOT = Path(__file__).resolve().parents[2]
 # which loads the later parts that it offers only when they are called.
 ORDER = (
     "core.terms", "core.checking", "core", "library", "printing.interactive", "printing.escaping",
-    "language", "printing.formulas", "inequalities", "finite", "blocks",
+    "language", "printing.formulas", "finite", "inequalities", "blocks",
     "proofs.automation", "proofs.record", "proofs.steps", "proofs", "proofs.steps.classical",
     "proofs.steps.pac_bayes", "printing", "", "deciding", "derivations", "numerics", "course",
     "cli", "__main__", "notebooks",

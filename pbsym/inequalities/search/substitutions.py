@@ -12,6 +12,7 @@ from ...core.checking.goals import Goal, Inequality, is_variable_power, subterms
 from ...core.checking.rules import Cases, Instance
 from ...core.terms.functions import exp
 from ...core.terms.nodes import ONE, Term, number, power
+from ...language.means import rewritten
 from .goal_state import Hole, SearchMove, View, after, beyond, positive
 from .polynomial_analysis import (
     is_transcendental,
@@ -32,13 +33,8 @@ def fresh_name(goal: Goal) -> str:
 
 def _rewritten(fact: Inequality, old: Term, new: Term) -> Inequality:
     """The fact with each occurrence of one term replaced by another."""
-
-    def visit(term: Term) -> Term:
-        if term is old:
-            return new
-        return term.rebuilt(*map(visit, term.args)) if old.names <= term.names else term
-
-    return Inequality(visit(fact.lhs), fact.op, visit(fact.rhs))
+    lhs, rhs = (rewritten(side, {old: new}.get) for side in (fact.lhs, fact.rhs))
+    return Inequality(lhs, fact.op, rhs)
 
 
 def range_seen(view: View, u: str, value: Term) -> list[Inequality]:

@@ -11,6 +11,7 @@ from ...core.terms.nodes import Node, parts_of
 from ...core.terms.operators import split
 from ...core.terms.substitution import fresh, substitute, unused
 from ...language import Refusal
+from ...language.means import rewritten
 from .algebra import follows
 from .atoms import is_divergence
 from .lemmas import kl_fact, kl_law_at
@@ -110,7 +111,7 @@ def _average(mean: Term) -> Theorem:
             first, second = law.args
             a = unused(first.over, mean, x)
             b = unused(second.over, mean, x, a)
-            plain = replaced(body, {x[1]: a, x[2]: b})
+            plain = rewritten(body, {x[1]: a, x[2]: b}.get)
             if x.data not in plain.symbols:
                 return kernel.product_average(first(second(plain, over=b), over=a), x)
         case "independent":
@@ -118,17 +119,6 @@ def _average(mean: Term) -> Theorem:
             if len(read) == 1:
                 (coordinate,), (_, j, each) = read, law.args
                 k, y = coordinate.args[1], unused(each.over, mean)
-                one = substitute(each, {j.data: k})(replaced(body, {coordinate: y}), over=y)
+                one = substitute(each, {j.data: k})(rewritten(body, {coordinate: y}.get), over=y)
                 return kernel.coordinate_average(law, k, one)
     raise _unknown(mean)
-
-
-def replaced(node: Term, values: dict[Node, Term]) -> Term:
-    """The node with these subterms changed. A definition that holds one is written out."""
-    if parts_of(node).isdisjoint(values):
-        return node
-    if node in values:
-        return values[node]
-    if node.head == "named" and not node.data.standard:
-        return replaced(node.args[0], values)
-    return node.rebuilt(*(replaced(arg, values) for arg in node.args))

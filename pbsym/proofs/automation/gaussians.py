@@ -14,8 +14,7 @@ from ...core.terms.normal_form import UNIT
 from ...core.terms.operators import Operator
 from ...core.terms.substitution import substitute, unused
 from ...language.elimination import vector
-from ...language.means import operands, unnamed
-from .definitions import replaced
+from ...language.means import operands, rewritten, unnamed
 
 
 class Formula(NamedTuple):
@@ -49,7 +48,7 @@ def gaussian_formula(mean: Term) -> Formula | None:
         laws.append(kernel.normal_tail(laws[0].claim.rhs.args[0], strict))
         value, why = laws[1].claim.rhs, "standardising the linear form, which is Gaussian"
     elif is_vector and len(forms := _sums_of(w, f)) == 1 and (found := _affine(read(forms[0]))):
-        laws = [kernel.linear_form(G, j, *found, replaced(f, {forms[0]: x}), x)]
+        laws = [kernel.linear_form(G, j, *found, rewritten(f, {forms[0]: x}.get), x)]
         value, why = laws[0].claim.rhs, "a linear form of a Gaussian is Gaussian"
     else:
         return None
@@ -71,7 +70,7 @@ class _Reader:
         parts = term and (self._summand(term) if is_vector else (ZERO, term))
         if parts is None:
             return None
-        each = replaced(parts[1], {self.w[self.j] if is_vector else self.w: self.x})
+        each = rewritten(parts[1], {self.w[self.j] if is_vector else self.w: self.x}.get)
         found = vector(each, lambda factor: self.x.data not in factor.symbols)
         powers = (UNIT, frozenset({(self.x, 1)}), frozenset({(self.x, 2)}))
         if self.w.data in each.symbols or not found.keys() <= set(powers):

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
 from ...core.kernel import Theorem
 from ...core.kernel.theorem import one_event
-from ...core.terms import Claim, Term
-from ...core.terms.nodes import RELATIONS, Operand, as_term, relate
+from ...core.terms import Claim, Statement, Term
+from ...core.terms.conditions import distinct
+from ...core.terms.nodes import RELATIONS, Operand, as_term, make, relate
 from ...language import Refusal
 from ..record import Draft, Premises, Step, theorems_of
 from .bookkeeping import have
@@ -91,8 +91,17 @@ class Chain(Step):
         joined.outer = self
         return joined.theorem.noted(self)
 
-    def conclusions(self) -> Iterator[Theorem]:
-        return (link.theorem for link in self.links)
+    @property
+    def displayed(self) -> Statement:
+        """It has every link, since all of them are shown."""
+        each = [link.displayed for link in self.links]
+        return Statement(
+            make(Claim, "and", *(link.claim for link in each)),
+            distinct(hypothesis for link in each for hypothesis in link.hypotheses),
+            distinct(guard for link in each for guard in link.guards),
+            one_event("chain", *self.conclusions()),
+            frozenset().union(*(link.fixed for link in each)),
+        )
 
 
 def chain(proof: Draft, start: Operand) -> Chain:
