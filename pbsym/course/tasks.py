@@ -9,7 +9,7 @@ from ..core.terms import Claim, Statement, Term
 from ..core.terms.nodes import ONE, Operand, as_term
 from ..core.terms.substitution import unused
 from ..language import Refusal, real
-from ..language.statements import claims
+from ..language.statements import as_statement, claims
 from ..proofs.proof import Proof
 from ..proofs.record import Step
 
@@ -30,7 +30,7 @@ class Prove:
     without: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        _require_statement(self.goal)
+        as_statement(self.goal)
         ids = (self.without,) if isinstance(self.without, str) else tuple(self.without)
         for id in ids:
             library.module_name(id)  # A mistyped id would rule nothing out.
@@ -44,7 +44,7 @@ class Refute:
     statement: Statement
 
     def __post_init__(self) -> None:
-        _require_statement(self.statement)
+        as_statement(self.statement)
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class Improve:
     statement: Statement
 
     def __post_init__(self) -> None:
-        _require_statement(self.statement)
+        as_statement(self.statement)
         if self.statement.claim.head != "le":
             raise ValueError("the bound to improve is written with <=, and its right side improved")
 
@@ -84,11 +84,6 @@ class LeastConstant:
             return Proof().have(self.claim(as_term(c)), where=self.given)
         except Refusal as refusal:
             return refusal
-
-
-def _require_statement(value: object) -> None:
-    if not isinstance(value, Statement):
-        raise TypeError(f"a task is about a statement(…), but got {value!r}")
 
 
 @dataclass(frozen=True)

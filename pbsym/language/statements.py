@@ -19,6 +19,12 @@ def claims(values: Claim | Iterable[Claim]) -> tuple[Claim, ...]:
     return distinct(check(as_claim(value)) for value in many)
 
 
+def as_statement(value: object) -> Statement:
+    if not isinstance(value, Statement):
+        raise TypeError(f"expected a claim wrapped in statement(…), but got {value!r}")
+    return value
+
+
 def always(claim: Claim) -> Claim:
     """The claim at every step and every predictor."""
     # With no process to constrain, m ≥ K would be read at m = 1 too, and anything might follow.

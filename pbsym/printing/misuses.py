@@ -131,6 +131,9 @@ WORDING |= {
         "The law of the data is over data points, and {} is not one.",
         "Declare it with data_point().",
     ),
+    "the law of the data": (
+        "{} is not the law of a fresh data point.", "Average under data_law(z), for a data_point z."
+    ),
     "a variable over the pairs of the two spaces": (
         "{} does not range over the pairs of the two measures' spaces, in their order.",
         "Declare it as pair(name, a, b), where the first measure is over a and the second over b.",

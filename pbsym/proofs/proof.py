@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from ..core.terms import Claim, Statement, Term
 from ..core.terms.shown import Shown
 from ..language.keywords import checked_keywords
+from ..language.statements import as_statement
 from ..library.announcements import announce
 from . import standard as standard  # It supplies the facts that steps find without being asked.
 from .automation.context import Claims, Context
@@ -41,8 +42,7 @@ class Proof(Draft, Shown):
         given: Claims = (),
         keywords: Mapping[str, Term] | None = None,
     ) -> None:
-        if goal is not None and not isinstance(goal, Statement):
-            raise TypeError(f"the goal must be made by statement(…), but got {goal!r}")
+        goal = None if goal is None else as_statement(goal)
         if goal is not None and given != ():
             raise TypeError("put the hypotheses in the goal: statement(claim, given=…)")
         context = Context(goal.hypotheses, goal.guards) if goal else Context(given)

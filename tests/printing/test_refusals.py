@@ -60,6 +60,7 @@ SLIPS = [
     ("does not have the range", lambda p, v: p.rewrite(x**2, x, v), s, y),
     ("not an average under the law", lambda p, v: p.draw(drawn, v(f(h))), Q, P),
     ("does not say that a predictor is drawn", lambda p, v: p.draw(v, P(f(h))), x > 0, drawn),
+    ("not the law of a fresh", lambda p, v: p.fresh_point(i, v(1)), P, pb.data_law(z)),
     ("conditional mean", lambda p, v: p.markov(p.have(E(v, X(2)) <= 1), delta), 1, 0),
     ("with <= and not <", lambda p, v: p.markov(p.have(v), delta), E(0, X(1)) < 2, E(0, X(1)) <= 2),
     (
@@ -116,12 +117,13 @@ def test_a_slip_is_named_and_its_advice_works(words, step, wrong, advised):
 
 
 # `Proof` builds these arguments itself, so only a direct call of the kernel gets them wrong.
+# test_any_arguments.py tries to reach them by each step.
 KERNEL_ONLY = {
     "a hypothesis", "one claim in both cases", "Every or Implies", "a variable of the same range",
     "an average over predictors", "Finite(body)", "an average or an expectation",
     "one term between its two bounds", "a weak inequality",
     "constant factors", "an equation with the process on its left",
-    "an entry of a sample", "a pick between two points", "the law of the data", "a point mass",
+    "an entry of a sample", "a pick between two points", "a point mass",
     "independent coordinates", "that coordinate's law", "a marginal", "two products",
     "a tilted measure", "a uniform measure",
 }  # fmt: skip

@@ -7,6 +7,7 @@ from ...core.kernel import Theorem
 from ...core.terms import Statement
 from ...core.terms.canonical import same
 from ...language import Refusal
+from ...language.statements import as_statement
 from ...library.announcements import announce
 from ..record import Draft, Premise, Premises, Record, Step, one_line, theorems_of
 from .logic import have
@@ -24,7 +25,7 @@ def qed(proof: Draft, *steps: Premise) -> Theorem:
 
 def conclude(proof: Draft, goal: Statement, steps: Premises) -> Theorem:
     """Any statement that follows from the steps, under this proof's hypotheses and guards."""
-    return _finished(proof, goal, steps, None, None)
+    return _finished(proof, as_statement(goal), steps, None, None)
 
 
 def _finished(

@@ -22,7 +22,7 @@ from ...core.terms.statements import ordered
 from ...core.terms.wellformed import check
 from ...inequalities.effort import time_limit
 from ...language import Refusal, always
-from ...language.statements import claims
+from ...language.statements import as_statement, claims
 from ..automation.algebra import USUAL, Effort
 from ..automation.chords import chords
 from ..automation.context import Claims
@@ -208,7 +208,7 @@ def induction(proof: Draft, claim: Claim, m: Term, first: Premise, following: Pr
 @one_line
 def cite(proof: Draft, lemma: Statement, source: str) -> Step:
     """Take a lemma on trust. Every theorem that rests on it says so."""
-    return use(proof, kernel.cite(lemma, source), why=f"taken on trust: {source}")
+    return use(proof, kernel.cite(as_statement(lemma), source), why=f"taken on trust: {source}")
 
 
 def by_rule(
