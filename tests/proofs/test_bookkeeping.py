@@ -24,8 +24,10 @@ from pbsym import (
 from pbsym.blocks import martingale
 from pbsym.blocks.batch import loss
 from pbsym.blocks.notation import P, Q, eta, h, i, lam, m
+from pbsym.core.checking.solver import deadline
 from pbsym.course import hoeffding_moment
 from pbsym.course.sources import sources_of
+from pbsym.proofs.steps import logic
 
 x = real("x")
 Y = process("Y", i, h, known="adapted", at_least=0, at_most=1)
@@ -135,3 +137,18 @@ def test_a_step_for_all_posteriors_keeps_its_guards():
     proof = Proof(given=steady)
     step = proof.have(Q(Sum(i, m, Y(i, h) ** 2)) <= Q(Sum(i, m, Y(i, h))))
     assert step.theorem.delta is None and Q.data in step.theorem.statement.for_all
+
+
+def test_one_clock_covers_every_attempt_at_a_step(monkeypatch):
+    deadlines, plain = [], logic.have
+
+    def watched(*args, **options):
+        deadlines.append(deadline.get())
+        return plain(*args, **options)
+
+    proof, f = Proof(), process("f", h, known="fixed", at_least=0, at_most=1)
+    small = proof.have(f(h) <= 1)
+    monkeypatch.setattr(logic, "have", watched)
+    with pytest.raises(Refusal, match="does not follow"):
+        proof.have(P(exp(f(h))) <= P(f(h)), by=small, seconds=1000)
+    assert len(deadlines) > 1 and len(set(deadlines)) == 1 and deadlines[0] < float("inf")

@@ -1,4 +1,7 @@
-"""The code of a user's script or notebook."""
+"""The code of a user's script or notebook.
+
+A notebook is read as plain JSON, since importing nbformat takes longer than checking a proof.
+"""
 
 import json
 from dataclasses import dataclass

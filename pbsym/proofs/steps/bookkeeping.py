@@ -7,13 +7,14 @@ looks for a pointwise bound on exp g.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from importlib import import_module
 from itertools import permutations
 from typing import TYPE_CHECKING
 
+from ...core.checking.solver import OutOfTime
 from ...core.kernel import Theorem
 from ...core.terms import Claim, Eq, Term
 from ...core.terms.canonical import key
@@ -21,6 +22,7 @@ from ...core.terms.nodes import RELATIONS, Node, parts_of
 from ...core.terms.normal_form import normal_form
 from ...core.terms.operators import Operator
 from ...core.terms.substitution import substitute
+from ...inequalities.effort import time_limit
 from ...language import Refusal
 from ...language.statements import claims
 from ..automation.algebra import Effort
@@ -60,9 +62,25 @@ def have(
     """
     premises, where = theorems_of(by), claims(where)
     effort = Effort(hints=tuple(hints) if isinstance(hints, list | tuple) else (hints,))
-    attempt = partial(
-        logic.have, proof, claim, why, where=where, cases=cases, effort=effort, seconds=seconds
-    )
+    attempt = partial(logic.have, proof, claim, why, where=where, cases=cases, effort=effort)
+    try:
+        with time_limit(seconds):
+            return _with_helpers(attempt, proof, claim, premises, where)
+    except OutOfTime as clock:
+        if seconds is None:  # No search for another route may take this for a refusal.
+            raise
+        cause = f"{clock} That says nothing of whether {{}} holds."
+        raise Refusal("arithmetic", cause, "Raise seconds=, or leave it out.", claim) from None
+
+
+def _with_helpers(
+    attempt: Callable[..., Step],
+    proof: Draft,
+    claim: Claim,
+    premises: Sequence[Theorem],
+    where: tuple[Claim, ...],
+) -> Step:
+    """The step from its premises alone, or else with as few further facts as will do."""
     try:
         return attempt(by=premises)
     except Refusal as refusal:

@@ -12,7 +12,6 @@ from functools import partial
 from typing import Any
 
 from ...core import kernel
-from ...core.checking.solver import OutOfTime
 from ...core.kernel import Theorem
 from ...core.kernel.instantiation import obligations
 from ...core.terms import Claim, Statement, Symbol, Term
@@ -20,7 +19,6 @@ from ...core.terms.canonical import same
 from ...core.terms.nodes import RELATIONS, Node, Operand, as_claim, as_term
 from ...core.terms.statements import ordered
 from ...core.terms.wellformed import check
-from ...inequalities.effort import time_limit
 from ...language import Refusal, always
 from ...language.statements import as_statement, claims
 from ..automation.algebra import USUAL, Effort
@@ -52,7 +50,6 @@ def have(
     where: Claims = (),
     cases: Claims = (),
     effort: Effort = USUAL,
-    seconds: float | None = None,
 ) -> Step:
     """`Proof.have`, without the routine steps about means that `bookkeeping.py` adds."""
     claim, why = check(as_claim(claim)), reason(why)
@@ -62,13 +59,7 @@ def have(
         premises += [opened(p) for p in quantified if opened(p) is not p]
     deduction = Deduction(proof.context, claim, premises, where, effort)
     try:
-        with time_limit(seconds):
-            theorem, argument = _deduced(deduction, claims(cases))
-    except OutOfTime as clock:
-        if seconds is None:  # No search for another route may take this for a refusal.
-            raise
-        cause = f"{clock} That says nothing of whether {{}} holds."
-        raise Refusal("arithmetic", cause, "Raise seconds=, or leave it out.", claim) from None
+        theorem, argument = _deduced(deduction, claims(cases))
     except Refusal as refusal:
         earlier, sides = [line.claim for line in proof.lines], proof.context.sides(*where)
         refusal.diagnosis = partial(diagnosed, claim, deduction.named, earlier, sides)
