@@ -3,9 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from ..core.terms import Claim, Term
+from ..core.terms import Claim, Convex, Term
 from ..core.terms.canonical import same
-from ..core.terms.formulas import Convex
 from ..core.terms.nodes import OPERATORS, RELATIONS, Node
 from ..core.terms.operators import Operator
 from ..core.terms.substitution import substitute, unused
@@ -28,6 +27,19 @@ def subterms(node: Node, skip: Callable[[Node], bool] = lambda node: False) -> I
         yield node
         for part in operands(node):
             yield from subterms(part, skip)
+
+
+def rewritten(node: Any, change: Callable[[Any], Any]) -> Any:
+    """The node with its outermost parts replaced, wherever `change` does not return None.
+
+    A definition that holds such a part is written out.
+    """
+    if (changed := change(node)) is not None:
+        return changed
+    if node.head == "named" and not node.data.standard:
+        body = rewritten(node.args[0], change)
+        return node if body is node.args[0] else body
+    return node.rebuilt(*(rewritten(arg, change) for arg in node.args))
 
 
 def operators(node: Node) -> list[Operator]:
