@@ -1,6 +1,7 @@
 """Rules that hold at each outcome, by reasoning about real numbers."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from ..checking.goals import Goal
 from ..checking.rules import Certificate, replay
@@ -73,6 +74,7 @@ def _relations(claim: Claim, given: Sequence[Claim]) -> list[Claim]:
     return [part for part in parts if part.head in RELATIONS]
 
 
+@cache
 def _gap(claim: Claim) -> Polynomial:
     smaller, _, larger = claim.sides
     return normal_form(larger) - normal_form(smaller)

@@ -356,6 +356,8 @@ def as_term(value: object) -> Term:
     """A term from a term or a number. A short decimal is the rational that it spells."""
     if isinstance(value, Term):
         return value
+    if type(value) is int:  # the usual case, which need not pay for a Fraction
+        return number(value)
     if isinstance(value, float):
         if float(f"{value:.12g}") != value or abs(value) == float("inf"):
             raise ValueError(slip(value, "an exact number"))

@@ -10,7 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import cache, reduce
+from functools import cache, cached_property, reduce
 from types import MappingProxyType
 
 from .canonical import key, small_integer
@@ -44,7 +44,7 @@ class Polynomial:
         return Polynomial([*self.terms.items(), *other.terms.items()])
 
     def __sub__(self, other: Polynomial) -> Polynomial:
-        return self + other.scaled(Fraction(-1))
+        return Polynomial([*self.terms.items(), *((m, -c) for m, c in other.terms.items())])
 
     def __mul__(self, other: Polynomial) -> Polynomial:
         if len(self.terms) * len(other.terms) > MAX_MONOMIALS:
@@ -61,7 +61,7 @@ class Polynomial:
         """The polynomial's value, if it is a number."""
         return self.terms.get(UNIT, Fraction(0)) if self.terms.keys() <= {UNIT} else None
 
-    @property
+    @cached_property
     def term(self) -> Term:
         parts = (apply("mul", c, monomial_term(m)) for m, c in self.terms.items())
         return key(apply("add", ZERO, *parts))

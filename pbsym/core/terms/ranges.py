@@ -68,6 +68,7 @@ def _power(base: Interval, exponent: Term) -> Interval:
     return NONNEGATIVE if root or base.low >= 0 else Interval()
 
 
+@cache
 def evident(claim: Claim) -> bool:
     """Whether a relation follows from the declared ranges, wherever its sides are defined."""
     if claim.head not in RELATIONS:
@@ -78,6 +79,7 @@ def evident(claim: Claim) -> bool:
     return verdicts.get(head, gap == Interval.point(0))
 
 
+@cache
 def domain_of(term: Node) -> Domain:
     """What a leaf, a coordinate or a sample ranges over. Any other term is some real number."""
     term = key(term)

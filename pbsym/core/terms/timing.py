@@ -13,6 +13,7 @@ HINDSIGHT: Moment = (ZERO, inf)
 DELAY = {"predictable": -1, "chosen": Fraction(-1, 2), "adapted": 0, "iid": 0}
 
 
+@cache
 def moment(step: Term) -> Moment:
     """The moment of a step. One that depends on the data is known only in hindsight."""
     return (step, Fraction(0)) if data_free(step) else HINDSIGHT
@@ -70,6 +71,7 @@ def _precedes(early: Moment, late: Moment) -> bool:
     return early[1] <= late[1] + least(late[0] - early[0])
 
 
+@cache
 def known_at(node: Node, step: Term, delay: Fraction | int = 0) -> bool:
     """Whether the node is measurable at time step + delay, whatever its variables are."""
     if moment(step) == HINDSIGHT:
