@@ -1,7 +1,7 @@
-"""Kernels for nbval, forked from a process that has imported Jupyter and the numerical libraries.
+"""Kernels for nbval, forked from a process that has done what many notebooks begin by doing.
 
-Those imports take longer than most notebooks do. Each notebook still has a new process, in which it
-imports pbsym and derives all that it quotes. Run as a script, this file is the process that forks.
+That is the slow imports, and deriving the most quoted results. Each notebook still has a process of
+its own, and runs every cell. Run as a script, this file is the process that forks.
 """
 
 import gc
@@ -10,8 +10,9 @@ import os
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 from functools import cache
-from importlib import import_module
+from importlib import import_module, reload
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -24,6 +25,9 @@ IMPORTS = """
     matplotlib.pyplot matplotlib.backends.backend_agg pandas scipy.signal scipy.stats
     sklearn.datasets sklearn.ensemble statsmodels.datasets
 """.split()
+RESULTS = ("seeger", "thm-2.1", "thm-2.3", "thm-4.1")  # and the lemmas on which they rest
+HOOKS = ("pbsym.printing.interactive", "pbsym.printing.cells")  # On import, they look for a shell.
+COLD = "00_start.ipynb"  # A reader's first notebook gets an ordinary kernel.
 
 
 def install(config: Any) -> None:
@@ -35,7 +39,11 @@ def install(config: Any) -> None:
         config.add_cleanup((started := Server()).close)
         return started
 
-    nbval.kernel.start_new_kernel = lambda **options: server().start_kernel(**options)
+    def start(**options: Any) -> tuple[Any, Any]:
+        is_cold = COLD in os.environ.get("PYTEST_CURRENT_TEST", "")
+        return (ordinary if is_cold else server().start_kernel)(**options)
+
+    ordinary, nbval.kernel.start_new_kernel = nbval.kernel.start_new_kernel, start
     nbval.kernel.pformat = id  # It would lay out every message, for a log that is switched off.
 
 
@@ -95,11 +103,14 @@ def _serve() -> None:
     for name in IMPORTS:
         import_module(name)
     sys.modules["pandas"].set_option("display.max_columns", 20)  # as when a kernel imports it
+    for id in RESULTS:
+        with suppress(Exception):  # Each notebook that quotes it will meet the error itself.
+            import_module("pbsym").theorem(id)
     gc.freeze()  # A collection would copy every page that the forks share.
     for request in sys.stdin:
-        if not os.fork():
+        if not (pid := os.fork()):
             _run_kernel(*json.loads(request))
-        os.wait()
+        os.waitpid(pid, 0)
         print(flush=True)
     os._exit(0)
 
@@ -115,6 +126,8 @@ def _run_kernel(cwd: str, connection_file: str) -> None:
             os.dup2(nothing, stream)
         app = IPKernelApp.instance()
         app.initialize(["-f", connection_file, "--HistoryManager.hist_file=:memory:"])
+        for name in HOOKS:
+            reload(import_module(name))
         os.write(replies, b"%d\n" % os.getpid())
         os.close(replies)
         app.start()
