@@ -105,5 +105,8 @@ class Shell(InteractiveShell):
     def init_virtualenv(self) -> None:
         """The packages are those that pbsym runs with."""
 
+    def _format_exception_for_storage(self, *args: Any, **options: Any) -> Any:
+        """No history is kept, and IPython would spend longer on a traceback than on most cells."""
+
     def _tee(self, channel: str) -> Any:
         return nullcontext()  # IPython would keep all that an endless loop prints.
