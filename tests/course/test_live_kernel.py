@@ -69,9 +69,13 @@ class Kernel:
         )
         return re.sub(r"\x1b\[[\d;]*m", "", "".join(shown))
 
+    def reset(self):
+        # IPython collects garbage twice here, which would walk through every term made so far.
+        self.run("import gc; gc.freeze()\n%reset -f")
+
     def solved(self, cells):
         """The exercises that a notebook shows as solved, when it is run from the top."""
-        self.run("%reset -f")
+        self.reset()
         shown = "".join(self.run(cell[0] if isinstance(cell, tuple) else cell) for cell in cells)
         return set(re.findall(r"Exercise (\S+) is solved", shown))
 
@@ -89,7 +93,7 @@ def shared_kernel():
 @pytest.fixture
 def kernel(shared_kernel):
     """A kernel with none of the names that earlier tests defined."""
-    shared_kernel.run("%reset -f")
+    shared_kernel.reset()
     return shared_kernel
 
 
