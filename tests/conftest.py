@@ -16,6 +16,18 @@ import pytest
 from packaging.requirements import Requirement
 
 ROOT = Path(__file__).resolve().parents[1]
+# These need little of the library in their own process, as the notebooks do. Many of them fork,
+# which is also quicker in a process that holds little.
+APART = (
+    "tests/course/test_a_class",
+    "tests/course/test_grade_command",
+    "tests/course/test_live_kernel",
+    "tests/inequalities/",
+    "tests/kernel/",
+    "tests/project/test_notebook_pairs",
+    "tests/project/test_verify_command",
+    "tests/terms/",
+)
 
 # Without stored bytecode, every kernel and subprocess would compile its imports again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -128,3 +140,24 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if {"new_environment", "source_tree", "browser"} & set(getattr(item, "fixturenames", ())):
             item.add_marker(pytest.mark.slow)
+    items.sort(key=lambda item: (item.path.suffix == ".ipynb", item.nodeid.startswith(APART)))
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_make_scheduler(config, log):
+    """Workers start from opposite ends, so that only half of them derive the whole library."""
+    from xdist.scheduler import LoadScopeScheduling
+
+    class FromBothEnds(LoadScopeScheduling):
+        def _assign_work_unit(self, node):
+            if self.nodes.index(node) % 2:
+                self.workqueue.move_to_end(next(reversed(self.workqueue)), last=False)
+            super()._assign_work_unit(node)
+
+    return FromBothEnds(config, log) if config.getvalue("dist") == "loadscope" else None
+
+
+def pytest_runtest_logfinish():
+    """What outlives a test is mostly kept for good, so later collections need not walk it."""
+    gc.collect()
+    gc.freeze()
