@@ -16,6 +16,7 @@ import pytest
 from packaging.requirements import Requirement
 
 ROOT = Path(__file__).resolve().parents[1]
+FIRST = "tests/project/test_library.py"  # It runs every derivation, and later tests reuse them.
 # These need little of the library in their own process, as the notebooks do. Many of them fork,
 # which is also quicker in a process that holds little.
 APART = (
@@ -140,7 +141,12 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if {"new_environment", "source_tree", "browser"} & set(getattr(item, "fixturenames", ())):
             item.add_marker(pytest.mark.slow)
-    items.sort(key=lambda item: (item.path.suffix == ".ipynb", item.nodeid.startswith(APART)))
+    items.sort(key=_turn)
+
+
+def _turn(item):
+    name = item.nodeid
+    return not name.startswith(FIRST), item.path.suffix == ".ipynb", name.startswith(APART)
 
 
 @pytest.hookimpl(optionalhook=True)
@@ -159,5 +165,6 @@ def pytest_xdist_make_scheduler(config, log):
 
 def pytest_runtest_logfinish():
     """What outlives a test is mostly kept for good, so later collections need not walk it."""
-    gc.collect()
-    gc.freeze()
+    if gc.get_count()[0] > 20_000:
+        gc.collect()
+        gc.freeze()
