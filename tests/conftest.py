@@ -16,19 +16,15 @@ import pytest
 from packaging.requirements import Requirement
 
 ROOT = Path(__file__).resolve().parents[1]
-FIRST = "tests/project/test_library.py"  # It runs every derivation, and later tests reuse them.
-# These need little of the library in their own process, as the notebooks do. Many of them fork,
-# which is also quicker in a process that holds little.
-APART = (
-    "tests/course/test_a_class",
-    "tests/course/test_grade_command",
-    "tests/course/test_live_kernel",
-    "tests/inequalities/",
-    "tests/kernel/",
-    "tests/project/test_notebook_pairs",
-    "tests/project/test_verify_command",
-    "tests/terms/",
-)
+# Workers start from opposite ends of this order, in which "" is any other test. The first file runs
+# every derivation, and the next ones reuse the results. Those after them need few results, and the
+# last ones fork, which is quicker in a process that holds little.
+ORDER = (
+    "tests/project/test_library", "", "tests/project/test_notebook_pairs", "tests/kernel/",
+    "tests/terms/", "tests/inequalities/", "tests/course/test_a_class",
+    "tests/course/test_live_kernel", "tests/project/test_verify_command",
+    "tests/course/test_grade_command", "notebooks/",
+)  # fmt: skip
 
 # Without stored bytecode, every kernel and subprocess would compile its imports again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -127,6 +123,14 @@ def run_python():
     return lambda *args, **options: run(sys.executable, *args, **options)
 
 
+@pytest.fixture(autouse=True)
+def import_path_is_restored():
+    """`sheet` and `export` add a file's folder to it, and the tests run them in this process."""
+    before = list(sys.path)
+    yield
+    sys.path[:] = before
+
+
 def pytest_configure(config):
     # `make oldest` has no nbval, and only on Linux is it safe to fork after any import.
     if config.pluginmanager.has_plugin("nbval") and sys.platform == "linux":
@@ -141,12 +145,7 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if {"new_environment", "source_tree", "browser"} & set(getattr(item, "fixturenames", ())):
             item.add_marker(pytest.mark.slow)
-    items.sort(key=_turn)
-
-
-def _turn(item):
-    name = item.nodeid
-    return not name.startswith(FIRST), item.path.suffix == ".ipynb", name.startswith(APART)
+    items.sort(key=lambda item: ORDER.index(max(filter(item.nodeid.startswith, ORDER), key=len)))
 
 
 @pytest.hookimpl(optionalhook=True)
