@@ -51,23 +51,26 @@ class Server:
     """Starts kernels, one at a time. It ends when its input is closed."""
 
     def __init__(self) -> None:
-        self.folder = TemporaryDirectory()
+        self.folder, self.pid = TemporaryDirectory(), b""
         self.process = subprocess.Popen(
             [sys.executable, "-P", __file__], stdin=subprocess.PIPE, stdout=subprocess.PIPE
         )
 
     def start_kernel(self, cwd: str, **_: object) -> tuple["Manager", BlockingKernelClient]:
         """What nbval's `start_new_kernel` gives. nbval itself then waits for the first reply."""
+        if self.pid:
+            self.process.stdout.readline()  # The last kernel has ended.
         file = Path(self.folder.name, "kernel.json")
         file.unlink(missing_ok=True)
         self.process.stdin.write(json.dumps([cwd, str(file)]).encode() + b"\n")
         self.process.stdin.flush()
-        if not (pid := self.process.stdout.readline().strip()):
+        self.pid = self.process.stdout.readline().strip()
+        if not self.pid:
             raise RuntimeError("The kernel did not start.")
         client = BlockingKernelClient()
         client.load_connection_file(str(file))
         client.start_channels(hb=False)
-        return Manager(int(pid), self.process), client
+        return Manager(int(self.pid)), client
 
     def close(self) -> None:
         self.process.communicate()
@@ -79,19 +82,19 @@ class Manager:
 
     kernel_spec = None
 
-    def __init__(self, pid: int, server: subprocess.Popen[bytes]) -> None:
-        self.pid, self.server = pid, server
+    def __init__(self, pid: int) -> None:
+        self.pid = pid
 
     def is_alive(self) -> bool:
         return Path(f"/proc/{self.pid}").exists()
 
     def interrupt_kernel(self) -> None:
-        os.killpg(self.pid, signal.SIGINT)
+        with suppress(ProcessLookupError):
+            os.killpg(self.pid, signal.SIGINT)
 
     def shutdown_kernel(self, now: bool) -> None:
-        if self.is_alive():
+        with suppress(ProcessLookupError):
             os.killpg(self.pid, signal.SIGKILL)
-        self.server.stdout.readline()
 
 
 def _serve() -> None:
