@@ -165,5 +165,11 @@ def pytest_xdist_make_scheduler(config, log):
 def pytest_runtest_logfinish():
     """What outlives a test is mostly kept for good, so later collections need not walk it."""
     if gc.get_count()[0] > 20_000:
-        gc.collect()
+        gc.collect(1)
         gc.freeze()
+
+
+def pytest_sessionfinish():
+    """Python would take seconds to free the terms one by one as it exits."""
+    gc.collect(1)
+    gc.freeze()
