@@ -3,7 +3,7 @@
 #   make verify       check every result of the paper and the library
 #   make test         run the unit tests and the notebooks  ARGS="tests/project -x" runs some
 #   make test-slow    run the browser, LaTeX and packaging tests, and the long random checks
-#   make test-all     run both
+#   make test-all     run both, and each notebook again in an ordinary kernel
 #   make lab          open the notebooks in JupyterLab
 #   make site         build the site in build/site
 #   make live         build it in build/live, with notebooks that run in the browser; needs npm
@@ -43,7 +43,9 @@ test: $(VENV)/.with-tests
 test-slow: $(VENV)/.with-tests build/graders
 	$(BIN)/python -m pytest --numprocesses auto -m slow $(ARGS)
 
+# Without tests/conftest.py, each notebook gets an ordinary kernel and not a forked one.
 test-all: test test-slow
+	$(BIN)/python -m pytest --numprocesses auto notebooks
 
 lab: $(VENV)/.with-notebooks
 	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/jupyter lab --FileContentsManager.preferred_dir=notebooks $(ARGS)

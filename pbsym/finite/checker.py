@@ -6,7 +6,6 @@ from typing import Any
 
 from ..core.terms.nodes import Claim, Symbol
 from ..core.terms.statements import Statement
-from ..language.statements import as_statement
 from .arithmetic import (
     ONE,
     ZERO,
@@ -70,8 +69,10 @@ def check(statement: Statement | Any, model: Model) -> Report:
 
 
 def statement_of(value: Any) -> Statement:
-    """A statement, or that of a theorem."""
-    return as_statement(getattr(value, "statement", value))
+    statement = getattr(value, "statement", value)
+    if not isinstance(statement, Statement):
+        raise TypeError(f"expected a theorem, or a claim wrapped in statement(…); got {value!r}")
+    return statement
 
 
 def unmet(statement: Statement, model: Model, hypotheses: Iterable[Claim]) -> Iterator[Claim]:
