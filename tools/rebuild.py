@@ -30,11 +30,8 @@ def in_order() -> list[str]:
     names = {path.stem for path in Path(derivations.__path__[0]).glob("[!_.]*.py")}
     if unplaced := names.difference(outline.reading_order()):
         sys.exit(f"Give {', '.join(sorted(unplaced))} a place in a chapter, or in a topic.")
-    return [
-        name
-        for name in dict.fromkeys((*derivations.PAPER, *outline.reading_order()))
-        if name in names
-    ]
+    placed = dict.fromkeys((*derivations.PAPER, *outline.reading_order()))
+    return [name for name in placed if name in names]
 
 
 def entry(name: str) -> index.Entry:

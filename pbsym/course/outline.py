@@ -8,8 +8,10 @@ The notebooks say what each chapter holds, and `python tools/rebuild.py` copies 
 import json
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 FILE = Path(__file__).with_name("chapters.json")
+_STORED = json.loads(FILE.read_bytes())
 
 
 @dataclass(frozen=True)
@@ -62,13 +64,21 @@ class Course:
         return (self.opening, *(notebook for chapter in read for notebook in chapter.notebooks))
 
 
+def _chapter(number: int, entry: dict[str, Any]) -> Chapter:
+    return Chapter(
+        number,
+        entry["title"],
+        entry["notebook"],
+        tuple(entry["aims"]),
+        tuple(entry["builds_on"]),
+        entry["background"],
+        tuple(Reading(**reading) for reading in entry["readings"]),
+    )
+
+
 def _course(title: str, opening: str, exercises: str, prefix: str = "") -> Course:
     """A course, with the chapters that its opening notebook lists."""
-    chapters = []
-    for number, entry in enumerate(json.loads(FILE.read_bytes()).get(opening, ()), 1):
-        entry["readings"] = [Reading(**reading) for reading in entry["readings"]]
-        fields = {name: tuple(v) if isinstance(v, list) else v for name, v in entry.items()}
-        chapters.append(Chapter(number, **fields))  # pyright: ignore[reportArgumentType]
+    chapters = (_chapter(number, entry) for number, entry in enumerate(_STORED.get(opening, ()), 1))
     return Course(title, opening, tuple(chapters), exercises, prefix)
 
 
@@ -84,9 +94,10 @@ OPENING, CHAPTERS = PAPER_COURSE.opening, PAPER_COURSE.chapters
 
 
 def _taught(*notebooks: str) -> tuple[Reading, ...]:
-    """Some readings of the introduction."""
+    """These readings of the introduction. Rebuild the chapters before naming a new one here."""
     readings = (reading for chapter in INTRO_COURSE.chapters for reading in chapter.readings)
-    return tuple(reading for reading in readings if reading.notebook in notebooks)
+    by_notebook = {reading.notebook: reading for reading in readings}
+    return tuple(by_notebook[notebook] for notebook in notebooks)
 
 
 # The field's standard results, by topic. They are read after the courses, unless one has them.

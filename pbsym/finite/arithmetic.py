@@ -90,7 +90,7 @@ def constant(
 ) -> Number:
     """The value of a number, or of a formula whose variables have these values.
 
-    The `operations` take the place of the usual ones.
+    `operations` maps a function's name to the code that evaluates it in place of `OPERATIONS`.
     """
     known: dict[Node, Number] = {}
 
@@ -147,6 +147,7 @@ def compare(head: str, left: Number, right: Number) -> Truth:
 
 
 def indicated(holds: Truth) -> Number:
+    """The indicator of a truth value: 1, 0, or a ball around both if it is undecided."""
     return arb(0).union(arb(1)) if holds is None else fmpq(int(holds))
 
 

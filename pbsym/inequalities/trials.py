@@ -8,11 +8,11 @@ from flint import fmpq
 
 from ..core.checking.goals import Goal, Inequality
 from ..core.checking.intervals import precision
+from .reading import COMPARISONS
 
 POINTS = 6
 _VALUES = list(map(fmpq, "0 1 -1 2 -3 9 64 -64 1/2 -1/2 1/8 7/8 1/64".split()))
 _SHUFFLES = [Random(seed).sample(_VALUES, len(_VALUES)) for seed in range(61)]
-_HEADS = {"<=": "le", "<": "lt", "==": "eq", "!=": "ne"}
 
 
 @precision(53)
@@ -46,7 +46,7 @@ def _hold(facts: list[Inequality], point: Mapping[str, fmpq]) -> bool:
 
     try:
         return all(
-            compare(_HEADS[fact.op], constant(fact.lhs, point), constant(fact.rhs, point))
+            compare(COMPARISONS[fact.op], constant(fact.lhs, point), constant(fact.rhs, point))
             for fact in facts
         )
     except (Undefined, Undecided, ValueError):

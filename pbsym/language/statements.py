@@ -20,6 +20,7 @@ def claims(values: Claim | Iterable[Claim]) -> tuple[Claim, ...]:
 
 
 def as_statement(value: object) -> Statement:
+    """The value itself, if it is a statement. Anything else raises `TypeError`."""
     if not isinstance(value, Statement):
         raise TypeError(f"expected a claim wrapped in statement(…), but got {value!r}")
     return value

@@ -71,10 +71,13 @@ def _rounded(value: Any, upward: bool) -> float:
 
 def _value(formula: Node, values: Mapping[str, Fraction]) -> Any:
     named = {name: rational(value) for name, value in values.items()}
-    return constant(formula, named, {name: partial(_inverse, name) for name in INVERSES})
+    return constant(formula, named, _CLIPPED_INVERSES)
 
 
 def _inverse(name: str, p: Any, budget: Any) -> Any:
     """An inverse of kl, at a computed mean that may be outside [0, 1] by a rounding error."""
     clipped = OPERATIONS["max"](rational(0), OPERATIONS["min"](p, rational(1)))
     return OPERATIONS[name](clipped, budget)
+
+
+_CLIPPED_INVERSES = {name: partial(_inverse, name) for name in INVERSES}

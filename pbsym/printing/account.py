@@ -105,7 +105,7 @@ def _first_assumed(step: Step) -> list[str]:
 
 def _event(step: Step) -> Hashable:
     """A key for the event on which a step holds, or None if it holds almost surely."""
-    theorem = widest(*(link.theorem for link in step.links))
+    theorem = widest(*step.conclusions())
     return theorem and theorem.delta and (theorem.events, key(theorem.delta))
 
 

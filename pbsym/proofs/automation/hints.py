@@ -6,10 +6,9 @@ from ...core.checking.goals import Goal, Inequality, substitute, variable
 from ...core.kernel.abstraction import Abstraction
 from ...core.terms import Term
 from ...core.terms.nodes import ZERO, add, relate
+from ...inequalities.reading import COMPARISONS
 from ...inequalities.search import Anchor, Hint, Lemma, Substitution
 from ...inequalities.statements import as_comparisons, as_name, as_term
-
-_HEADS = {"<=": "le", "<": "lt", "==": "eq", "!=": "ne"}
 
 
 def translated(hints: Iterable[Hint], abstraction: Abstraction) -> list[Hint]:
@@ -30,7 +29,9 @@ def translated(hints: Iterable[Hint], abstraction: Abstraction) -> list[Hint]:
         match hint:
             case Lemma(statement):
                 parts = as_comparisons(statement, scope)
-                found += [Lemma(relate(moved(p.lhs), _HEADS[p.op], moved(p.rhs))) for p in parts]
+                found += [
+                    Lemma(relate(moved(p.lhs), COMPARISONS[p.op], moved(p.rhs))) for p in parts
+                ]
             case Anchor(x, value):
                 found.append(Anchor(moved(as_term(x, scope)), moved(as_term(value, scope))))
             case Substitution(u, value):

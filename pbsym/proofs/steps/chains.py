@@ -93,7 +93,7 @@ class Chain(Step):
 
     @property
     def displayed(self) -> Statement:
-        """It has every link, since all of them are shown."""
+        """One statement that joins the claims, hypotheses and guards of all the chain's links."""
         each = [link.displayed for link in self.links]
         return Statement(
             make(Claim, "and", *(link.claim for link in each)),
